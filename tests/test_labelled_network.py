@@ -9,8 +9,9 @@ from benchmarks.page import PAGE
 from benchmarks.records import read_results
 from benchmarks.reproduce import labelled
 from benchmarks.reproduce.data import grey_mnist
+from benchmarks.reproduce.drills import backpropagate, drill
 from benchmarks.reproduce.run import RESULTS
-from benchmarks.reproduce.up_down import Directed, Top, drill, up_down
+from benchmarks.reproduce.up_down import Directed, Network, Top, dropout_mask, up_down
 
 RECORD = read_results(RESULTS)["dbn-labels"]
 NETWORK = labelled.shipped()
@@ -55,46 +56,41 @@ def test_training_guesses_labels_by_their_free_energies(push):
     np.testing.assert_allclose(np.bincount(guesses, minlength=10) / 20_000, exact, atol=0.015)
 
 
-def test_a_drill_steps_along_the_gradient_of_the_labels_log_probability():
-    rng, labels = np.random.default_rng(0), np.arange(100) % 10
-    rbm, images = small_top(rng, 0.4), rng.random((100, 5), np.float32)
-    lower = [rng.normal(size=shape) for shape in [(5, 6), (6, 8)]]
+def test_backpropagation_gives_the_gradient_of_the_labels_log_probability():
+    rng = np.random.default_rng(0)
+    weights = [rng.normal(size=shape) for shape in [(5, 6), (6, 8), (8, 10)]]
+    images, labels = rng.random((20, 5)), rng.integers(10, size=20)
+    masks = [dropout_mask((20, len(w)), 0.3, rng) for w in weights]
 
-    def log_prob(first, top_weights):
-        top, codes = (
-            bb.RBM(top_weights, *rbm.raw[1:3], rbm.units),
-            expit(expit(images @ first) @ lower[1]),
-        )
-        energies = [top.free_energy(np.c_[codes, np.tile(y, (100, 1))]) for y in np.eye(10)]
-        return np.log(softmax(-np.array(energies), axis=0)[labels, np.arange(100)]).mean()
+    def log_prob(first, second, reader):
+        codes = expit((expit((images * masks[0]) @ first) * masks[1]) @ second)
+        return np.log(softmax((codes * masks[2]) @ reader, axis=1)[np.arange(20), labels]).sum()
 
-    def steps():
-        ups, top = [Directed(w, np.zeros(w.shape[1])) for w in lower], Top(rbm, {})
-        middle = ups[0].probs(images)
-        drill(ups, top, [images, middle, ups[1].probs(middle)], 1, rng)
-        return np.r_[(ups[0].weights - lower[0]).ravel(), (top.weights - rbm.weights)[:8].ravel()]
-
-    def slope(way):
-        first, top = (
-            1e-6 * way[:30].reshape(5, 6),
-            1e-6 * np.pad(way[30:].reshape(8, 16), [(0, 10), (0, 0)]),
-        )
-        return (
-            log_prob(lower[0] + first, rbm.weights + top) - log_prob(lower[0], rbm.weights)
-        ) / 1e-6
-
-    draws = np.array([steps() for _ in range(400)])
-    errors = draws.mean(axis=0) - [slope(way) for way in np.eye(30 + 128)]
-    assert np.all(np.abs(errors) < 6 * draws.std(axis=0) / 20 + 1e-6)
+    links = [Directed(w, np.zeros(w.shape[1])) for w in weights]
+    for at, (given, slopes) in enumerate(backpropagate(links, images, labels, masks)):
+        way, moved = rng.normal(size=weights[at].shape), list(weights)
+        moved[at] = weights[at] + 1e-7 * way
+        slope = (log_prob(*moved) - log_prob(*weights)) / 1e-7
+        assert (given.T @ slopes * way).sum() == pytest.approx(slope, rel=1e-3, abs=1e-4)
 
 
-def test_up_down_learns_to_read_and_to_dream_ten_patterns():
+def test_dropout_keeps_each_units_mean():
+    mask = dropout_mask((100_000,), 0.3, np.random.default_rng(0))
+    assert (mask == 0).mean() == pytest.approx(0.3, abs=0.01)
+    assert mask.mean() == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("drilled", [False, True])
+def test_up_down_learns_to_read_and_to_dream_ten_patterns(drilled):
     rng, labels = np.random.default_rng(0), np.arange(10)
     patterns = np.repeat(np.eye(10, dtype=np.float32), 3, axis=1)
-    bottom = bb.RBM(rng.normal(size=(30, 8)), np.full(30, -2), np.zeros(8))
-    changes = {"updates": 1500, "delta_rate": 2, "top_rate": 0.02, "drills": 0}
-    settings = RECORD["settings"]["up_down"] | changes
-    network = up_down([bottom, small_top(rng, 0.1)], patterns, labels, settings, rng)
+    ups = downs = [bb.RBM(rng.normal(size=(30, 8)), np.full(30, -2), np.zeros(8))]
+    settings = RECORD["settings"]["up_down"] | {"updates": 1500, "delta_rate": 2, "top_rate": 0.02}
+    if drilled:
+        settings["dropout"] = 0.1
+        ups = drill(downs, patterns, labels, {"updates": 1500, "rate": 20, "dropout": 0.1}, rng)
+    network = up_down(Network(ups, downs, small_top(rng, 0.1)), patterns, labels, settings, rng)
+    assert np.array_equal(network.ups[0].weights, ups[0].weights) == drilled
     assert (labelled.read(network, patterns) == labels).mean() >= 0.9
     dreams = labelled.dream(network, np.tile(labels, 20), 50, rng)
     assert ((dreams @ patterns.T).argmax(axis=1) == np.tile(labels, 20)).mean() > 0.8

@@ -14,6 +14,7 @@ from scipy.special import logit
 import boltzbook as bb
 from benchmarks.records import Array, MissingInputError, Record, write_json
 from benchmarks.reproduce.data import grey_mnist
+from benchmarks.reproduce.drills import drill
 from benchmarks.reproduce.rbms import rounded
 from benchmarks.reproduce.run import Run, as_options, timed
 from benchmarks.reproduce.scoring import mean_of
@@ -32,15 +33,16 @@ def shipped_dbn(run: Run) -> Record:
     """The network of `bb.datasets.mnist_dbn`, which is small enough for a page."""
     layers = [_greedy(run, 256, epochs=12, rate=0.006), _greedy(run, 784, epochs=4, rate=0.01)]
     joint = {"updates": run.size(26_000, 3), "k": 2, "delta_rate": 0.1, "top_rate": 0.003}
-    return _labelled(run, 5 / 6, {"layers": layers, "up_down": UP_DOWN | joint | {"drills": 0}})
+    return _labelled(run, 5 / 6, {"layers": layers, "up_down": UP_DOWN | joint})
 
 
 def large_dbn(run: Run) -> Record:
-    """A network of the 2006 paper's size, which is also drilled in reading."""
-    layers = [_greedy(run, n, epochs, 0.005) for n, epochs in [(500, 10), (500, 5), (2000, 2)]]
-    joint = {"updates": run.size(6000, 3), "k": 1, "delta_rate": 0.05, "top_rate": 0.001}
-    drills = {"drills": 5, "drill_rate": 3}
-    return _labelled(run, 1, {"layers": layers, "up_down": UP_DOWN | joint | drills})
+    """A network of the 2006 paper's size, whose recognition weights are drilled in reading."""
+    layers = [_greedy(run, n, epochs, 0.005) for n, epochs in [(500, 10), (500, 5), (2000, 1)]]
+    drills = {"updates": run.size(90_000, 3), "rate": 20, "dropout": 0.3}
+    joint = {"updates": run.size(10_000, 3), "k": 1, "delta_rate": 0.3, "top_rate": 0.002}
+    joint |= {"reading_weight": 20, "dropout": drills["dropout"]}
+    return _labelled(run, 1, {"layers": layers, "drills": drills, "up_down": UP_DOWN | joint})
 
 
 def _greedy(run: Run, n_hidden: int, epochs: int, rate: float) -> Record:
@@ -80,7 +82,7 @@ def shipped() -> Network:
 def read(network: Network, images: Array) -> Array:
     """Return the label of lowest free energy, after one upward pass of probabilities."""
     ups, _, top = network
-    codes = reduce(lambda below, up: up.hidden_probs(below), ups, images)
+    codes = _codes(ups, images)
     energies = [top.free_energy(np.c_[codes, np.tile(row, (len(codes), 1))]) for row in ONE_HOT]
     return np.asarray(np.argmin(energies, axis=0))
 
@@ -99,6 +101,10 @@ def dream(network: Network, labels: Array, sweeps: int, rng: np.random.Generator
     return downs[0].visible_probs(bits)
 
 
+def _codes(ups: list[bb.RBM], images: Array) -> Array:
+    return reduce(lambda below, up: up.hidden_probs(below), ups, images)
+
+
 def _train(run: Run, images: Array, labels: Array, settings: Record) -> tuple[Network, Record]:
     rng, (*lower, upper) = run.rng("fit"), settings["layers"]
 
@@ -114,11 +120,14 @@ def _train(run: Run, images: Array, labels: Array, settings: Record) -> tuple[Ne
                 bb.fit_rbm(rows, init=bb.RBM(weights, *biases), **as_options(layer), rng=rng)
             )
             rows = stack[-1].hidden_probs(rows).astype(np.float32)
+        ups = stack
+        if "drills" in settings:
+            ups = drill(stack, images, labels, settings["drills"], rng)
+            rows = _codes(ups, images).astype(np.float32)
         units = bb.Binary(rows.shape[1]), bb.Softmax(10)
-        stack.append(
-            bb.fit_rbm(np.c_[rows, ONE_HOT[labels]], units=units, **as_options(upper), rng=rng)
-        )
-        ups, downs, top = up_down(stack, images, labels, settings["up_down"], rng)
+        top = bb.fit_rbm(np.c_[rows, ONE_HOT[labels]], units=units, **as_options(upper), rng=rng)
+        start = Network(ups, stack, top)
+        ups, downs, top = up_down(start, images, labels, settings["up_down"], rng)
         return Network([*map(rounded, ups)], [*map(rounded, downs)], rounded(top))
 
     network, seconds = timed(fit)

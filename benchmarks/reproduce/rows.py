@@ -11,7 +11,14 @@ from benchmarks.reproduce.mixtures import mixture
 from benchmarks.reproduce.rbms import contrastive_divergence, large_rbm, longer_annealing, small_rbm
 from benchmarks.reproduce.run import Run
 from benchmarks.reproduce.stacks import dbm, dbn, no_second_layer
-from benchmarks.reproduce.tables import sized_machine, table_mixture, table_rbm
+from benchmarks.reproduce.tables import (
+    decayed_rbm,
+    pruned_machine,
+    sized_machine,
+    table_mixture,
+    table_rbm,
+)
+from benchmarks.reproduce.whitened import sampled_control, sampled_dbm, sparse_rbm
 
 RAT_SPN_TABLES = (
     "nltcs",
@@ -36,6 +43,9 @@ ROWS: dict[str, Callable[[Run], Record]] = {
     "dbn": dbn,
     "dbm": dbm,
     "dbm-control": no_second_layer,
+    "dbm-sampled": sampled_dbm,
+    "dbm-sampled-control": sampled_control,
+    "rbm-500-sparse": sparse_rbm,
     "features": classify,
     "dbn-labels": shipped_dbn,
     "dbn-labels-large": large_dbn,
@@ -44,7 +54,9 @@ ROWS: dict[str, Callable[[Run], Record]] = {
     **{f"{name}-rbm": partial(table_rbm, name=name, n_hidden=20) for name in RAT_SPN_TABLES},
     **{f"{name}-rbm": partial(table_rbm, name=name, n_hidden=23) for name in NADE_TABLES},
     "plants-sized": partial(sized_machine, name="plants", sizes=(50, 150, 400)),
+    "plants-decayed": partial(decayed_rbm, name="plants", n_hidden=400),
     "dna-sized": partial(sized_machine, name="dna", sizes=(0, 100, 300)),
+    "dna-pruned": partial(pruned_machine, name="dna"),
     "dna-choices": partial(sized_machine, name="dna", sizes=(8, 24, 72), choices=True),
     **{f"{name}-mixture": partial(table_mixture, name=name) for name in NADE_TABLES},
 }

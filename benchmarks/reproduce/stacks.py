@@ -40,7 +40,7 @@ def dbn(run: Run) -> Record:
             **_built_on(earlier),
         },
     )
-    return {**record, **_score(run, stack, grey, test, steps=10_000, reverse_steps=10_000)}
+    return {**record, **score_stack(run, stack, grey, test, steps=10_000, reverse_steps=10_000)}
 
 
 def dbm(run: Run) -> Record:
@@ -65,7 +65,7 @@ def dbm(run: Run) -> Record:
             **_built_on(earlier),
         },
     )
-    return {**record, **_score(run, stack, grey, test, steps=60_000, reverse_steps=30_000)}
+    return {**record, **score_stack(run, stack, grey, test, steps=60_000, reverse_steps=30_000)}
 
 
 def no_second_layer(run: Run) -> Record:
@@ -138,14 +138,21 @@ def _built_on(record: Record) -> Record:
     return {"built_on": "rbm-500", "earlier_cpu_seconds": record["training_time"]["cpu_seconds"]}
 
 
-def _score(
-    run: Run, stack: bb.DBN | bb.DBM, grey: Array, test: Array, steps: int, reverse_steps: int
+def score_stack(
+    run: Run,
+    stack: bb.DBN | bb.DBM,
+    grey: Array,
+    test: Array,
+    steps: int,
+    reverse_steps: int,
+    runs: int = 1,
 ) -> Record:
+    """Return a stack's variational bound, its checks on log Z and how much its top is used."""
     rng, rbm = run.rng("states"), undirected_part(stack)
     train = _draw(grey[:3000], rng)
     starts = _undirected_rows(stack, train, rng)
     ends = _undirected_rows(stack, rng.permutation(test)[:1000], rng)
-    log_z, ais = forward_ais(run, rbm, starts, steps)
+    log_z, ais = forward_ais(run, rbm, starts, steps, runs)
     bounds = bb.log_prob_bound(stack, test, log_z=log_z, rng=run.rng("bound"))
     spreads = stack.hidden_probs(train, exact=False).std(axis=0)
     draw_samples(run, stack)

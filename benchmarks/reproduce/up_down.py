@@ -74,13 +74,13 @@ class Top:
         odds += 1
         return categorical(softmax(np.log(odds, out=odds).sum(axis=2) + self.a[-10:]), rng)
 
-    def learn(self, codes: Array, dreamt: Array, guesses: Array, pace: float) -> None:
-        """Favour the codes with their labels over the dreams, and over the wrong guesses."""
+    def learn(self, codes: Array, dreamt: Array, shown: Array, guesses: Array, pace: float) -> None:
+        """Favour the codes over the dreams, and the shown codes' labels over the wrong guesses."""
         settings, wrong = self.settings, guesses != LABELS
-        all_codes = np.vstack([codes, dreamt, codes[wrong]])
-        labels = np.r_[LABELS, LABELS, guesses[wrong]]
-        blame = settings["reading_weight"] * wrong
-        counts = np.r_[1 + blame, -np.ones(len(dreamt)), -blame[wrong]] / len(codes)
+        all_codes = np.vstack([codes, dreamt, shown[wrong], shown[wrong]])
+        labels = np.r_[LABELS, LABELS, LABELS[wrong], guesses[wrong]]
+        ones, blame = np.ones(len(codes)), np.full(wrong.sum(), settings["reading_weight"])
+        counts = np.r_[ones, -ones, blame, -blame] / len(codes)
 
         below, above = np.hstack([all_codes, ONE_HOT[labels]]), self.probs(all_codes, labels)
         below_mean, above_mean = below[: len(codes)].mean(axis=0), above[: len(codes)].mean(axis=0)
@@ -95,41 +95,46 @@ class Top:
 
 
 def up_down(
-    stack: list[bb.RBM], images: Array, labels: Array, settings: Record, rng: np.random.Generator
+    start: Network, images: Array, labels: Array, settings: Record, rng: np.random.Generator
 ) -> Network:
-    """Untie a greedy stack's lower weights, and train all of it."""
-    ups = [Directed(rbm.weights, rbm.hidden_biases) for rbm in stack[:-1]]
-    downs = [Directed(rbm.weights.T, rbm.visible_biases) for rbm in stack[:-1]]
-    top = Top(stack[-1], settings)
+    """Train the whole network.
+
+    A "dropout" among the settings means that the recognition weights have been drilled. Sleep
+    would undo that, so they are held still, and the top learns to read through the same dropout.
+    """
+    ups = [Directed(rbm.weights, rbm.hidden_biases) for rbm in start.ups]
+    downs = [Directed(rbm.weights.T, rbm.visible_biases) for rbm in start.downs]
+    top, dropout = Top(start.top, settings), settings.get("dropout", 0)
     by_label = [np.flatnonzero(labels == label) for label in range(10)]
 
     def batch() -> Array:
         picks = np.column_stack([rng.choice(rows, len(LABELS) // 10) for rows in by_label])
-        return bernoulli(images[picks.ravel()], rng)
+        return images[picks.ravel()]
 
-    chains = top.probs(reduce(lambda below, up: up.probs(below), ups, batch()), LABELS)
+    first = bernoulli(batch(), rng)
+    chains = top.probs(reduce(lambda below, up: up.probs(below), ups, first), LABELS)
     for update in range(settings["updates"]):
         pace = min(1, (update + 1) / WARM_UP) * (1 - update / settings["updates"])
-        awake = _draw_through(ups, batch(), rng)
+        awake = _draw_through(ups, bernoulli(batch(), rng), rng)
         # Two chains trade labels, so that getting stuck under a new label is unlearned.
         pair = rng.choice(len(chains), 2, replace=False)
         chains[pair] = chains[pair[::-1]]
         dreamt, chains = top.dream(chains, rng)
 
-        top.learn(awake[-1], dreamt, top.guess(awake[-1], rng), pace)
+        shown = _drop_through(ups, batch(), dropout, rng) if dropout else awake[-1]
+        top.learn(awake[-1], dreamt, shown, top.guess(shown, rng), pace)
         for down, (below, above) in zip(downs, pairwise(awake), strict=True):
             down.learn(above, below, pace * settings["delta_rate"])
-        asleep = _draw_through(downs[::-1], dreamt, rng)[::-1]
-        for up, (below, above) in zip(ups, pairwise(asleep), strict=True):
-            up.learn(below, above, pace * settings["delta_rate"])
-        for _ in range(settings["drills"]):
-            drill(ups, top, _draw_through(ups, batch(), rng), pace * settings["drill_rate"], rng)
+        if not dropout:
+            asleep = _draw_through(downs[::-1], dreamt, rng)[::-1]
+            for up, (below, above) in zip(ups, pairwise(asleep), strict=True):
+                up.learn(below, above, pace * settings["delta_rate"])
 
     pairs = list(zip(ups, downs, strict=True))
     return Network(
         [bb.RBM(up.weights, np.zeros_like(down.biases), up.biases) for up, down in pairs],
         [bb.RBM(down.weights.T, down.biases, np.zeros_like(up.biases)) for up, down in pairs],
-        bb.RBM(top.weights, top.a, top.b, stack[-1].units),
+        bb.RBM(top.weights, top.a, top.b, start.top.units),
     )
 
 
@@ -140,29 +145,17 @@ def _draw_through(links: list[Directed], first: Array, rng: np.random.Generator)
     return layers
 
 
-def drill(
-    ups: list[Directed], top: Top, layers: list[Array], rate: float, rng: np.random.Generator
-) -> None:
-    """Climb log p(label | code) alone, and backpropagate it as if bits were their probabilities.
+def dropout_mask(shape: tuple[int, ...], dropout: float, rng: np.random.Generator) -> Array:
+    """Return zeros for a random fraction of the units, and for the rest a gain that makes up."""
+    return (rng.random(shape, np.float32) >= dropout) / np.float32(1 - dropout)
 
-    Only the rows whose label is guessed wrongly have any gradient, which makes this cheap.
-    """
-    guesses = top.guess(layers[-1], rng)
-    wrong, step = guesses != LABELS, rate / len(LABELS)
-    codes, labels, guesses = layers[-1][wrong], LABELS[wrong], guesses[wrong]
-    right_probs, wrong_probs = top.probs(codes, labels), top.probs(codes, guesses)
-    contrast = step * (right_probs - wrong_probs)
-    slopes = contrast @ top.code_weights.T
-    top.code_weights += codes.T @ contrast
-    top.b += contrast.sum(axis=0)
-    pull = ONE_HOT[labels].T @ right_probs - ONE_HOT[guesses].T @ wrong_probs
-    top.label_weights += step / 10 * pull  # a label is on for a whole class, and needs less
-    for up, layer in zip(ups[::-1], layers[-2::-1], strict=True):
-        probs = up.probs(layer[wrong])
-        errors = slopes * probs * (1 - probs)
-        slopes = errors @ up.weights.T
-        up.weights += layer[wrong].T @ errors
-        up.biases += errors.sum(axis=0)
+
+def _drop_through(
+    links: list[Directed], layer: Array, dropout: float, rng: np.random.Generator
+) -> Array:
+    for link in links:
+        layer = link.probs(layer * dropout_mask(layer.shape, dropout, rng))
+    return layer * dropout_mask(layer.shape, dropout, rng)
 
 
 def _working_copy(array: Array) -> Array:

@@ -69,8 +69,16 @@ def em(bench: Bench) -> Record:
     entrants = {
         OURS: Entrant(lambda: ours(iterations=iterations), lambda fit: fit.log_prob(rows).mean()),
         "StepMix": Entrant(fit_peer, lambda fit: fit.score(rows)),
+        "bare products": Entrant(lambda: _bare_em_products(rows, n_components, iterations)),
     }
     return {
         "settings": {"rows": len(rows), "n_components": n_components, "iterations": iterations},
         "race": race(entrants, bench.size(3, 1)),
     }
+
+
+def _bare_em_products(rows: Array, n_components: int, iterations: int) -> None:
+    """Make the matrix products of EM and nothing else: one to score, and one to count."""
+    log_odds = np.ones((n_components, rows.shape[1]), np.float32)
+    for _ in range(iterations):
+        np.matmul(log_odds @ rows.T, rows)
