@@ -118,6 +118,17 @@ def test_the_page_shows_the_committed_results():
     assert refreshed(text) == text, "Run python -m benchmarks.page"
 
 
+def test_the_prose_on_depth_quotes_the_records():
+    results, text = read_results(RESULTS), PAGE.read_text(encoding="utf-8")
+    dbm, control = results["dbm-sampled"], results["dbm-sampled-control"]
+    assert f"{dbm['test']['mean'] - control['test']['mean']:.2f} nat ahead" in text
+    assert f"only −{-dbm['mean_field_bound']['mean']:.2f}" in text
+    in_use = [results[row]["top_units_in_use"] for row in ("dbn", "dbm", "dbm-sampled")]
+    assert re.search(
+        r"uses {}, the\smean-field DBM {} and the sampled one {}".format(*in_use), text
+    )
+
+
 def test_the_shipped_rbm_is_the_one_that_was_scored(reference_data):
     record = read_results(RESULTS)["rbm-500-long-ais"]
     log_z, test = bb.datasets.MNIST_RBM_LOG_Z, data.binarized_mnist(reference_data, "test")

@@ -16,10 +16,15 @@ DIGITS: Published = {
     "cd-1": ("RBM, 500, CD-1", -125.53),
     "cd-3": ("RBM, 500, CD-3", -105.50),
     "rbm-500-fixed": ("RBM, 500, PCD", -86.34),
-    "rbm-500-long-ais": ("RBM, 500, PCD, fresh bits", -86.34),
-    "dbn": ("DBN bound, fresh bits", -85.97),
-    "dbm": ("DBM bound, fresh bits", -84.62),
-    "dbm-control": ("Its control, with one layer", None),
+    "rbm-500-sparse": ("RBM, 500, whitened", -86.34),
+}
+FRESH_BITS: Published = {
+    "rbm-500-long-ais": ("RBM, shipped", None),
+    "dbn": ("DBN", -85.97),
+    "dbm": ("DBM, mean field", -84.62),
+    "dbm-control": ("Mean-field control", None),
+    "dbm-sampled": ("DBM, sampled", -84.62),
+    "dbm-sampled-control": ("Sampled control", None),
 }
 SMALL_TABLES: Published = {
     "nltcs-rbm": ("nltcs", -6.01),
@@ -34,8 +39,10 @@ SMALL_TABLES: Published = {
 }
 SIZED: Published = {
     "plants-sized": ("plants", -12.32),
-    "dna-sized": ("dna, as bits", -81.21),
-    "dna-choices": ("dna, as choices of four", -81.21),
+    "plants-decayed": ("plants, decay tuned", -12.32),
+    "dna-sized": ("dna", -81.21),
+    "dna-pruned": ("dna, pruned", -81.21),
+    "dna-choices": ("dna, as choices", -81.21),
 }
 SAME_MODELS: Published = {
     "adult-rbm": ("adult: RBM", -16.26),
@@ -49,10 +56,8 @@ ANNEALED = {
     "cd-1": "RBM, CD-1",
     "cd-3": "RBM, CD-3",
     "rbm-500-fixed": "RBM, PCD",
-    "rbm-500-long-ais": "RBM, fresh bits",
-    "dbn": "DBN",
-    "dbm": "DBM",
-    "dbm-control": "Control",
+    "rbm-500-sparse": "RBM, whitened",
+    **{row: label for row, (label, _) in FRESH_BITS.items()},
 }
 LABELLED = {"dbn-labels": "256-784, shipped", "dbn-labels-large": "500-500-2000, drilled"}
 ENCODERS = {"encoder-4": ("4-2-4", "250 of 250"), "encoder-8": ("8-3-8", "16 of 20")}
@@ -69,6 +74,7 @@ def tables(results: Results) -> list[str]:
     """Return the page's tables as Markdown."""
     return [
         _likelihoods(["Model", "Published"], DIGITS, results),
+        _likelihoods(["Fresh bits", "Published"], FRESH_BITS, results),
         _annealing(results),
         _features(results),
         _labelled(results),
@@ -84,10 +90,10 @@ def _likelihoods(heading: list[str], published: Published, results: Results) -> 
         return [_with_error(record["test"]), _minutes(record)]
 
     lines = [
-        [label, _number(theirs) if theirs else "", *_if_run(results.get(row), cells)]
+        [label, _number(theirs) if theirs else "", *_if_run(results.get(row), cells), f"`{row}`"]
         for row, (label, theirs) in published.items()
     ]
-    return markdown([*heading, "Ours", "CPU minutes"], lines)
+    return markdown([*heading, "Ours", "CPU minutes", "Row"], lines)
 
 
 def _annealing(results: Results) -> str:

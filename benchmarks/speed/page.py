@@ -16,6 +16,7 @@ RACES = [
     ("rbms-digits", "A likelihood on digits", "rbms", "5"),
     ("rbms-clusters", "A likelihood on clusters", "rbms", "5"),
     ("em", "EM", "StepMix", "8"),
+    ("em", "EM", "bare products", ""),
     ("gibbs-many", "Gibbs, 1,000 chains", "dwave-samplers", "5"),
     ("gibbs-one", "Gibbs, one chain", "dwave-samplers", "0.1"),
     ("log-z", "Exact log Z", "logaddexp", "20"),
@@ -64,15 +65,14 @@ def _scaling(results: Results) -> str:
 
 
 def _machines(results: Results) -> str:
-    def cells(machine: Record) -> tuple[str, ...]:
-        versions = {"Python": machine["python"], "NumPy": machine["numpy"], **machine["peers"]}
-        software = ", ".join(f"{name} {number}" for name, number in versions.items())
-        return "{processor}, {system}".format(**machine), software
-
-    # A peer that only some runs had installed needs no line of its own.
-    lines = {cells(record["environment"]) for record in results.values()}
-    fullest = [a for a in lines if not any(a != b and a[0] == b[0] and a[1] in b[1] for b in lines)]
-    return markdown(["Timed on", "Software"], sorted(fullest))
+    # Runs that differ only in which peers were installed share a line.
+    peers: dict[tuple[str, str], set[str]] = {}
+    for machine in (record["environment"] for record in results.values()):
+        where = "{processor}, {system}".format(**machine)
+        key = where, "Python {python}, NumPy {numpy}".format(**machine)
+        peers.setdefault(key, set()).update(map(" ".join, machine["peers"].items()))
+    lines = [[where, ", ".join([ours, *sorted(theirs)])] for (where, ours), theirs in peers.items()]
+    return markdown(["Timed on", "Software"], sorted(lines))
 
 
 def _figures(value: float) -> str:
