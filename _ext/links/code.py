@@ -91,8 +91,10 @@ def link_code(
             return code[0].replace(code["block"], link_equations(block, app, page))
         if code["inline"] is not None:
             # Prose may name `fit_rbm` without its module. The last name of `a.b(c)` is `b`.
-            named = list(uses(parse(text_of(code["inline"]).split("(")[0]), public | scope))
-            if named and (address := address_of(named[-1])):
+            head = text_of(code["inline"]).split("(")[0]
+            named = list(uses(parse(head), public | scope))
+            is_one_word = re.search(r"\w-\w", head)  # as `long-ais` is, and no subtraction
+            if named and not is_one_word and (address := address_of(named[-1])):
                 return link(address, code[0])
         return code[0]
 
