@@ -107,6 +107,12 @@ def test_names_in_code_lead_to_the_reference_and_on_to_the_source(open_page):
     expect(page.locator(".source-listing :target")).to_be_in_viewport()
 
 
+def test_a_hyphenated_name_is_not_taken_for_the_function_that_ends_it(open_page):
+    page = open_page("results")
+    expect(page.locator("article code", has_text="rbm-500-long-ais")).to_have_count(1)
+    expect(page.locator("article a", has_text="rbm-500-long-ais")).to_have_count(0)
+
+
 def test_every_function_and_class_of_the_reference_has_its_source(open_page):
     page = open_page("reference")
     entries = "dl.py:is(.function, .class, .method) > dt"
