@@ -29,6 +29,10 @@ class Phase(NamedTuple):
     middle: Array
     top_probs: Array
 
+    @property
+    def layers(self) -> tuple[Array, Array, Array]:
+        return self.visible, self.middle_probs, self.top_probs
+
 
 class Layers(NamedTuple):
     """A DBM's arrays in single precision, which change during training."""
@@ -69,13 +73,14 @@ def learn(
     """Take one centred, whitened step (equations 8.11, 9.4 and 9.5)."""
     signs = np.repeat(np.array([1, -1], np.float32), len(data.visible)) / len(data.visible)
     both = Phase(*map(np.vstack, zip(data, chains, strict=True)))
-    for biases, units in zip(net.biases, (both[0], both[1], both[3]), strict=True):
+    for biases, units in zip(net.biases, both.layers, strict=True):
         biases += pace * BIAS_RATE * (signs @ units)
-    # Most of the right lower weights are near zero, since a feature concerns few pixels.
+    ends = (both.visible, both.middle_probs), (both.middle, both.top_probs)
+    # A feature concerns few pixels, so the lower penalty is one that brings weights to zero.
     pulls = settings["l1"] * np.sign(net.lower), settings["upper_decay"] * net.upper
     for at, weights in enumerate((net.lower, net.upper)):
-        below, above = whiteners[at : at + 2]
-        step = (both[2 * at] - below.mean).T @ ((both[2 * at + 1] - above.mean) * signs[:, None])
+        (below, above), (s_i, s_j) = whiteners[at : at + 2], ends[at]
+        step = (s_i - below.mean).T @ ((s_j - above.mean) * signs[:, np.newaxis])
         step -= pulls[at]
         below.shrink(step)
         above.shrink(step.T)
@@ -95,22 +100,27 @@ def train_jointly(rows: Array, settings: Record, rng: np.random.Generator) -> bb
         return net.clamped(bits, top_means, 2 if n_top else 1, rng)
 
     first = positive_phase(rng.choice(len(rows), 2000), logistic(np.full(n_top, QUIET_BIAS, "f4")))
-    whiteners = [Whitener(layer, rng) for layer in (first[0], first[1], first[3])]
+    whiteners = [Whitener(layer, rng) for layer in first.layers]
     chains = Phase(*(layer[:BATCH] for layer in first))
     n_batches = -(-len(rows) // BATCH)
     for update in trange(settings["updates"], mininterval=30):
         if update % n_batches == 0:
             batches = np.resize(rng.permutation(len(rows)), (n_batches, BATCH))
-            if not max(np.abs(weights).max(initial=0) for weights in net[:2]) < RUNAWAY:
-                raise ValueError(f"Training diverged within {update} updates. Lower the rates.")
+            _check_divergence(net)
         data = positive_phase(batches[update % n_batches], whiteners[2].mean)
-        for whitener, layer in zip(whiteners, (data[0], data[1], data[3]), strict=True):
+        for whitener, layer in zip(whiteners, data.layers, strict=True):
             whitener.follow(layer)
         for _ in range(settings["k"]):
             chains = net.sweep(chains, rng)
         falling = (1 - update / settings["updates"]) ** settings["rate_power"]
         learn(net, data, chains, whiteners, min(1, (update + 1) / WARM_UP) * falling, settings)
+    _check_divergence(net)
     return bb.DBM(net[:2], net.biases) if n_top else bb.RBM(net.lower, net.biases[0], net.biases[1])
+
+
+def _check_divergence(net: Layers) -> None:
+    if not all((np.abs(weights) < RUNAWAY).all() for weights in (net.lower, net.upper)):
+        raise ValueError(f"Training diverged: a weight passed {RUNAWAY:g}. Lower the rates.")
 
 
 def _start(means: Array, n_middle: int, n_top: int, rng: np.random.Generator) -> Layers:
