@@ -87,8 +87,8 @@ def test_up_down_learns_to_read_and_to_dream_ten_patterns(drilled):
     ups = downs = [bb.RBM(rng.normal(size=(30, 8)), np.full(30, -2), np.zeros(8))]
     settings = RECORD["settings"]["up_down"] | {"updates": 1500, "delta_rate": 2, "top_rate": 0.02}
     if drilled:
-        settings["dropout"] = 0.1
-        ups = drill(downs, patterns, labels, {"updates": 1500, "rate": 20, "dropout": 0.1}, rng)
+        settings |= {"dropout": 0.1, "noise": 0.1}
+        ups = drill(downs, patterns, labels, settings | {"rate": 20, "weight_decay": 1e-6}, rng)
     network = up_down(Network(ups, downs, small_top(rng, 0.1)), patterns, labels, settings, rng)
     assert np.array_equal(network.ups[0].weights, ups[0].weights) == drilled
     assert (labelled.read(network, patterns) == labels).mean() >= 0.9

@@ -1,4 +1,4 @@
-"""Drilling a stack's recognition weights in reading, by backpropagation with dropout.
+"""Drilling a stack's recognition weights in reading, by backpropagation with noise and dropout.
 
 A linear reader on top of the code says what is wrong, and is thrown away afterwards.
 """
@@ -7,7 +7,7 @@ import numpy as np
 
 import boltzbook as bb
 from benchmarks.records import Array, Record
-from benchmarks.reproduce.up_down import ONE_HOT, WARM_UP, Directed, dropout_mask
+from benchmarks.reproduce.up_down import ONE_HOT, WARM_UP, Directed, dropout_mask, with_noise
 from boltzbook.core.numerics import softmax
 from boltzbook.learning.centring import OFFSET_SPEED
 
@@ -44,12 +44,14 @@ def drill(
         pace = min(1, (update + 1) / WARM_UP) * (1 - update / settings["updates"])
         batch = rng.integers(len(images), size=BATCH)
         masks = [dropout_mask((BATCH, len(o)), settings["dropout"], rng) for o in offsets]
-        results = backpropagate(links, images[batch], labels[batch], masks)
+        shown = with_noise(images[batch], settings["noise"], rng)
+        results, rate = backpropagate(links, shown, labels[batch], masks), pace * settings["rate"]
         for link, offset, share, (given, slope) in zip(
             links, offsets, shares, results, strict=True
         ):
             offset += OFFSET_SPEED * (given.mean(axis=0) - offset)
-            centred, step = given - offset, slope * (share * pace * settings["rate"] / BATCH)
+            centred, step = given - offset, slope * (share * rate / BATCH)
+            link.weights *= 1 - rate * settings["weight_decay"]
             link.weights += centred.T @ step
             link.biases += (BIAS_SHARE - centred @ offset) @ step
     return [bb.RBM(up.weights, np.zeros(len(up.weights)), up.biases) for up in ups]

@@ -39,9 +39,10 @@ def shipped_dbn(run: Run) -> Record:
 def large_dbn(run: Run) -> Record:
     """A network of the 2006 paper's size, whose recognition weights are drilled in reading."""
     layers = [_greedy(run, n, epochs, 0.005) for n, epochs in [(500, 10), (500, 5), (2000, 1)]]
-    drills = {"updates": run.size(90_000, 3), "rate": 20, "dropout": 0.3}
+    damage = {"dropout": 0.18, "noise": 0.3}
+    drills = damage | {"updates": run.size(90_000, 3), "rate": 15, "weight_decay": 4e-6}
     joint = {"updates": run.size(10_000, 3), "k": 1, "delta_rate": 0.3, "top_rate": 0.002}
-    joint |= {"reading_weight": 20, "dropout": drills["dropout"]}
+    joint |= damage | {"reading_weight": 20}
     return _labelled(run, 1, {"layers": layers, "drills": drills, "up_down": UP_DOWN | joint})
 
 

@@ -100,11 +100,11 @@ def up_down(
     """Train the whole network.
 
     A "dropout" among the settings means that the recognition weights have been drilled. Sleep
-    would undo that, so they are held still, and the top learns to read through the same dropout.
+    would undo that, so they are held still, and the top learns to read through the same damage.
     """
     ups = [Directed(rbm.weights, rbm.hidden_biases) for rbm in start.ups]
     downs = [Directed(rbm.weights.T, rbm.visible_biases) for rbm in start.downs]
-    top, dropout = Top(start.top, settings), settings.get("dropout", 0)
+    top, drilled = Top(start.top, settings), "dropout" in settings
     by_label = [np.flatnonzero(labels == label) for label in range(10)]
 
     def batch() -> Array:
@@ -121,11 +121,11 @@ def up_down(
         chains[pair] = chains[pair[::-1]]
         dreamt, chains = top.dream(chains, rng)
 
-        shown = _drop_through(ups, batch(), dropout, rng) if dropout else awake[-1]
+        shown = _damaged_code(ups, batch(), settings, rng) if drilled else awake[-1]
         top.learn(awake[-1], dreamt, shown, top.guess(shown, rng), pace)
         for down, (below, above) in zip(downs, pairwise(awake), strict=True):
             down.learn(above, below, pace * settings["delta_rate"])
-        if not dropout:
+        if not drilled:
             asleep = _draw_through(downs[::-1], dreamt, rng)[::-1]
             for up, (below, above) in zip(ups, pairwise(asleep), strict=True):
                 up.learn(below, above, pace * settings["delta_rate"])
@@ -150,9 +150,15 @@ def dropout_mask(shape: tuple[int, ...], dropout: float, rng: np.random.Generato
     return (rng.random(shape, np.float32) >= dropout) / np.float32(1 - dropout)
 
 
-def _drop_through(
-    links: list[Directed], layer: Array, dropout: float, rng: np.random.Generator
+def with_noise(images: Array, spread: float, rng: np.random.Generator) -> Array:
+    """Add uniform noise of this standard deviation to every pixel."""
+    return images + (rng.random(images.shape, np.float32) - 0.5) * (spread * 12**0.5)
+
+
+def _damaged_code(
+    links: list[Directed], images: Array, settings: Record, rng: np.random.Generator
 ) -> Array:
+    layer, dropout = with_noise(images, settings["noise"], rng), settings["dropout"]
     for link in links:
         layer = link.probs(layer * dropout_mask(layer.shape, dropout, rng))
     return layer * dropout_mask(layer.shape, dropout, rng)
