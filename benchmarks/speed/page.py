@@ -46,8 +46,9 @@ def _races(results: Results) -> str:
 def _alone(results: Results) -> str:
     lines = []
     if ais := results.get("ais"):
-        worst = max(map(abs, ais["errors"]))
-        lines.append([f"AIS to within {worst:.2f} nat", f"{max(ais['seconds']):.0f}", "30"])
+        worst, slowest = max(map(abs, ais["errors"])), max(ais["seconds"])
+        goal = "30, missed" if slowest > 30 else "30"
+        lines.append([f"AIS to within {worst:.2f} nat", f"{slowest:.0f}", goal])
     if book := results.get("book"):
         lines.append(["The whole book, with nothing cached", f"{book['seconds'][0]:.0f}", "480"])
     return markdown(["Work with no peer", "Seconds", "Goal"], lines)
