@@ -7,7 +7,7 @@ from benchmarks.records import Record
 from benchmarks.reproduce.data import binarized_mnist, grey_mnist
 from benchmarks.reproduce.run import Run, as_options
 from benchmarks.reproduce.samples import draw_samples
-from benchmarks.reproduce.scoring import forward_ais, mean_of, reverse_gap
+from benchmarks.reproduce.scoring import forward_ais, mean_of, score_rbm
 
 TRAIN = "binarized MNIST, training rows"
 TRAIN_AND_VALID = "binarized MNIST, training and validation rows"
@@ -54,28 +54,16 @@ def large_rbm(run: Run, fresh_bits: bool) -> Record:
         {"training_data": GREY if fresh_bits else TRAIN_AND_VALID, "settings": settings},
     )
     steps = 10_000 if fresh_bits else 40_000  # fresh bits have `longer_annealing` as well
-    log_z, ais = forward_ais(run, rbm, train, steps)
     if fresh_bits:
         draw_samples(run, rbm)
-    return {
-        **record,
-        "ais": ais,
-        "test": mean_of(rbm.log_prob(test, log_z=log_z)),
-        "reverse_gap": reverse_gap(run, rbm, log_z, train, test, steps),
-    }
+    return {**record, **score_rbm(run, rbm, train, test, steps)}
 
 
 def longer_annealing(run: Run) -> Record:
     """The model from `rbm-500` again, scored by pooling longer runs."""
     rbm, record = run.saved("rbm-500")
     train, test = grey_mnist(run.data), binarized_mnist(run.data, "test")
-    log_z, ais = forward_ais(run, rbm, train, steps=20_000, runs=10)
-    return {
-        **record,
-        "ais": ais,
-        "test": mean_of(rbm.log_prob(test, log_z=log_z)),
-        "reverse_gap": reverse_gap(run, rbm, log_z, train, test, steps=20_000),
-    }
+    return {**record, **score_rbm(run, rbm, train, test, steps=20_000, runs=10)}
 
 
 def contrastive_divergence(run: Run, k: int) -> Record:

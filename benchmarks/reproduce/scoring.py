@@ -63,3 +63,15 @@ def reverse_gap(
     )
     gaps = rbm.log_prob(rows, log_z=log_z) - cautious
     return {**mean_of(gaps), "chains_a_row": chains, "steps": steps}
+
+
+def score_rbm(
+    run: Run, rbm: bb.RBM, train: Array, test: Array, steps: int, runs: int = 1
+) -> Record:
+    """Return a large RBM's test score, with its log Z from AIS and the reverse check on that."""
+    log_z, ais = forward_ais(run, rbm, train, steps, runs)
+    return {
+        "ais": ais,
+        "test": mean_of(rbm.log_prob(test, log_z=log_z)),
+        "reverse_gap": reverse_gap(run, rbm, log_z, train, test, steps),
+    }

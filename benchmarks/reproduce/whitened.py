@@ -10,9 +10,9 @@ from benchmarks.reproduce.data import binarized_mnist, grey_mnist
 from benchmarks.reproduce.joint import train_jointly
 from benchmarks.reproduce.rbms import GREY, TRAIN_AND_VALID
 from benchmarks.reproduce.run import Run
-from benchmarks.reproduce.scoring import forward_ais, mean_of, reverse_gap
+from benchmarks.reproduce.scoring import mean_of, score_rbm
 from benchmarks.reproduce.stacks import score_stack
-from boltzbook.core.numerics import bernoulli, logsumexp, softplus
+from boltzbook.core.numerics import bernoulli, logistic, logsumexp, softplus
 from boltzbook.core.rows import map_rows
 
 STEPS, RUNS = 20_000, 2  # of AIS
@@ -55,7 +55,7 @@ def sampled_log_weight(dbm: bb.DBM, rows: Array, samples: int, rng: np.random.Ge
 
     def estimate(v: Array) -> Array:
         inputs, from_above = v @ lower + b, dbm.mean_field(v, iterations=10)[1] @ upper.T
-        q = np.exp(-softplus(-inputs - from_above))
+        q = logistic(inputs + from_above)
         draws = (bernoulli(q, rng) for _ in range(samples))
         ratios = [softplus(h @ upper + c).sum(axis=1) - np.vecdot(h, from_above) for h in draws]
         shared = v @ a + softplus(inputs + from_above).sum(axis=1)
@@ -84,10 +84,4 @@ def _train(run: Run, rows: Array, name: str, settings: Record) -> tuple[Any, Rec
 def _one_layer(run: Run, train: Array, name: str, settings: Record) -> Record:
     rbm, record = _train(run, train, name, settings)
     test = binarized_mnist(run.data, "test")
-    log_z, ais = forward_ais(run, rbm, train, STEPS, RUNS)
-    return {
-        **record,
-        "ais": ais,
-        "test": mean_of(rbm.log_prob(test, log_z=log_z)),
-        "reverse_gap": reverse_gap(run, rbm, log_z, train, test, STEPS),
-    }
+    return {**record, **score_rbm(run, rbm, train, test, STEPS, RUNS)}

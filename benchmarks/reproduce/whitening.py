@@ -37,8 +37,8 @@ class Whitener:
 
     def shrink(self, gradient: Array) -> None:
         """Whiten a gradient that has a row for each of this layer's units, in place."""
-        # The product is laid out in memory as the gradient is, which may be transposed.
         along = (self._axes * self._cuts).T @ gradient
+        # The product is laid out in memory as the gradient is, which may be transposed.
         gradient -= np.matmul(self._axes, along, out=np.empty_like(gradient))
 
     def _refresh(self) -> None:
